@@ -11,10 +11,6 @@ import (
 
 // Speeds here are shares of the top speed, so that they compare with power.
 const (
-	// breakaway is how far feedback may raise the power above what the measured
-	// speed accounts for. It overcomes friction, and keeps a false encoder from
-	// running a motor up to full power.
-	breakaway = 0.4
 	// following is the share of its target below which a wheel is not following it.
 	following = 0.25
 	// clearly is a difference in speed that is more than noise.
@@ -34,6 +30,10 @@ type wheel struct {
 	counted           *bb.Slot
 	kp, ki            float64
 	stalled, reversed func()
+	// breakaway is how far feedback may raise the power above what the measured
+	// speed accounts for. It overcomes friction, and keeps a false encoder from
+	// running a motor up to full power.
+	breakaway float64
 
 	target, power      float64
 	expected, integral float64
@@ -55,6 +55,7 @@ func newWheel(s hardware.Setup, side string) *wheel {
 	w.speed, w.counted = s.Need(option, "speed", bb.MetrePerSecond), s.Estimate(side+"_distance")
 	w.counted.Set(bb.Unknown(), bb.Never)
 	w.kp, w.ki = s.Option("kp").Number, s.Option("ki").Number
+	w.breakaway = s.Option("breakaway").Number
 	encoder := s.Option(option).Text
 	w.stalled = s.Fault(side+"_stalled", fmt.Sprintf("the %s wheel has power but %s sees it hardly turn; it is held, or its motor or encoder is cut off", side, encoder))
 	w.reversed = s.Fault(side+"_reversed", fmt.Sprintf("%s sees the %s wheel turn against its power; change invert on the encoder or on the motor", encoder, side))
@@ -112,7 +113,7 @@ func (w *wheel) regulate() {
 	lack := float64(sign * (w.expected - w.measured()))
 	integral := w.integral + float64(w.ki*lack*dt)
 	wanted := asked + float64(w.kp*lack) + integral
-	power := min(max(wanted, 0), max(asked, breakaway+max(sign*w.measured(), 0)), 1)
+	power := min(max(wanted, 0), max(asked, w.breakaway+max(w.along(), 0)), 1)
 	if (wanted-power)*lack <= 0 {
 		w.integral = integral // it does not wind up against a bound
 	}
@@ -128,7 +129,7 @@ func (w *wheel) behind() bool { return w.target != 0 && w.along() < following*ma
 // fault returns the stop for what seems wrong now, or nil. A wheel without power is never at fault.
 func (w *wheel) fault() func() {
 	switch {
-	case math.Abs(w.power) < breakaway || w.waiting():
+	case math.Abs(w.power) < w.breakaway || w.waiting():
 		return nil
 	case w.along() < -clearly:
 		return w.reversed

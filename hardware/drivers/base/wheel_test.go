@@ -131,6 +131,24 @@ func TestADeadEncoderIsNoticedThoughItsWheelsTargetKeepsFalling(t *testing.T) {
 	}
 }
 
+func TestBreakawayIsTheMostPowerThatADeadEncodersWheelGets(t *testing.T) {
+	for option, want := range map[string]float64{"": 0.4, ", breakaway: 15%": 0.15, ", breakaway: 25%": 0.25, ", breakaway: 70%": 0.7} {
+		for _, speed := range []float64{0.05, -0.06} {
+			robot := strings.Replace(fitted, encoders, encoders+option, 1)
+			run, board := rigtest.InWorld(t, robot, hall(sim.Wheel{}, sim.Wheel{}), 1)
+			if err := board.Plug("port", false); err != nil {
+				t.Fatal(err)
+			}
+			command(run, speed, 0)
+			most := 0.0
+			run.For(3*time.Second, func() { most = max(most, math.Abs(run.Get("left.power"))) })
+			if !rigtest.Near(most, want, 1e-9) || run.Reason() != "left_stalled:base" {
+				t.Errorf("with %q at %v m/s: got a power of up to %v, want %v; stopped by %q", option, speed, most, want, run.Reason())
+			}
+		}
+	}
+}
+
 // pushLeft turns the left wheel forward by hand: 400 counts in 0.8 s.
 func pushLeft(run *rigtest.Run, board *boardtest.Board) {
 	for i := range 400 {
