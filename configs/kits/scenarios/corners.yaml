@@ -29,6 +29,24 @@
     - {at: 0s, arm: true}
   always: ["not held(base.speed > 5cm/s and abs(sim.speed) < 1cm/s, 3s)"]
 
+- name: notices that it is stuck, though it turns so that a wall seems to come nearer
+  for: 8s
+  world:
+    start: {x: 0.72m, y: 2.78m, heading: 32deg}
+    wheels: {left: {slip: 6%}, right: {drag: 15%, slip: 3%}}
+  steps:
+    - {at: 0s, arm: true}
+  always: ["not held(base.speed > 5cm/s and abs(sim.speed) < 1cm/s, 3s)"]
+
+- name: notices that it is stuck, though for a moment its view changes at its own speed
+  for: 12s
+  world:
+    start: {x: 0.62m, y: 2.79m, heading: 166deg}
+    wheels: {left: {drag: 15%}, right: {drag: 15%, slip: 7%}}
+  steps:
+    - {at: 0s, arm: true}
+  always: ["not held(base.speed > 5cm/s and abs(sim.speed) < 1cm/s, 3s)"]
+
 - name: creeps until it is past a corner that was just outside the beam from the start
   for: 14s
   world: {start: {x: 0.24m, y: 1.79m, heading: 63deg}}

@@ -12,4 +12,6 @@ signals:
   approach: -rate(lowpass(ahead, 0.25s)) otherwise base.speed
   stuck: held(looking and abs(approach) < 5cm/s, 1s) or pivoting
   # With one wheel stronger, it turns against what holds it. Its view then changes, but not at its own speed.
-  pivoting: held(looking and abs(approach - base.speed) > base.speed / 2, 2s)
+  mismatch: min(abs(approach / base.speed - 1), 1) if looking else 0
+  # Near things it would soon turn anyway, so it takes less doubt.
+  pivoting: held(looking, 2.5s) and lowpass(mismatch, 1s) > (0.15 if ahead < 70cm else 0.4)
