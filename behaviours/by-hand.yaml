@@ -1,5 +1,5 @@
 # Lets someone take the wheel: press Drive in the console. `tickd link` gives its address for a phone.
-# It needs a base that turns on the spot, and a battery monitor.
+# It needs a base that turns on the spot, a battery monitor, and a param called cruise.
 #
 # The robot stays in by_hand when the driver has gone. The sticks are then unknown, so it rests.
 # To have it go by itself again, put the pad down, stop the robot, and arm it.
@@ -17,4 +17,4 @@ modes:
       selector:
         - {when: "held(battery.voltage < 6.6V, 10s)", disarm: the battery is low}
         - name: sticks
-          drive: {speed: 0.3m/s * phone.left_y, turn: 120deg/s * phone.right_x}
+          drive: {speed: cruise * phone.left_y, turn: 120deg/s * phone.right_x}

@@ -112,6 +112,15 @@ scenarios:
       - {at: 14s, expect: in_mode(wander)}
     always: [sim.collisions == 0]
 
+  - name: reverses gently, even for a driver
+    for: 5s
+    seeds: 20
+    world: {start: {x: 0.6m, y: 1m}}
+    steps:
+      - {at: 0s, arm: true, hold: {phone.left_y: -100%}}
+    always: [sim.impact < 20cm/s]
+    eventually: [sim.collisions == 1]
+
   - name: does not let a driver run the battery flat
     for: 12s
     seeds: 20
@@ -134,10 +143,10 @@ scenarios:
       - robot.resting or armed and (in_mode(wander) or in_mode(by_hand) and known(phone.left_y))
       - base.speed <= 0 or front.distance >= 10cm
 
-  - name: with a lower cruise it hits nothing hard, wherever it starts and however it veers
+  - name: with a lower cruise it hits nothing hard, wherever it starts, however it veers and whoever drives
     for: 20s
     seeds: 20
-    explore: [start, wheels, unplug, stall, glitch, send, stop, battery]
+    explore: all
     steps:
       - {at: 0s, set: {cruise: 0.18m/s}, arm: true}
     always: [sim.impact < 20cm/s]

@@ -33,3 +33,5 @@ safety:
     wall_ahead:
       when: front.distance < 10cm
       max: {base.speed: 0}
+    nothing_looks_behind:
+      min: {base.speed: -0.18m/s}
