@@ -97,6 +97,34 @@ scenarios:
     always: [not armed or abs(sim.pitch) < 10deg]
     eventually: [sim.fallen]
 
+  - name: stops for a dead encoder before it swerves or speeds up
+    for: 6s
+    seeds: 20
+    steps:
+      - {at: 0s, arm: true}
+      - {at: 4s, unplug: left_wheel, expect: sim.speed > 0.1m/s}
+      - {at: 4.4s, expect: not armed}
+    always: [abs(sim.speed) < 25cm/s, abs(sim.heading) < 15deg]
+
+  - name: does not dash into a wall when it is armed again after a dead encoder
+    for: 28s
+    seeds: 20
+    world: {lag: 0.2s}
+    steps:
+      - {at: 0s, arm: true}
+      - {at: 23.65s, unplug: left_wheel, for: 1.5s}
+      - {at: 25.15s, press: go}
+    always: [sim.impact < 20cm/s]
+
+  - name: cannot be armed while it still rolls
+    for: 5s
+    seeds: 20
+    world: {lag: 0.2s}
+    steps:
+      - {at: 0s, arm: true}
+      - {at: 4.5s, stop: true}
+      - {at: 4.55s, arm: true, expect: not armed and abs(sim.pitch) < 5deg and sim.speed > 5cm/s}
+
   - name: stays up and touches nothing, whatever it is told
     for: 15s
     seeds: 20

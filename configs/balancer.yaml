@@ -30,5 +30,9 @@ safety:
   arm_when: go.clicked
   stop_when:
     fallen: abs(imu.pitch) > 40deg
-    # Armed as it topples, it would dash off to catch itself.
+    # Armed as it topples or rolls, it would dash off to catch itself.
     not_upright: not armed and abs(imu.pitch) > 5deg
+    not_still: not armed and (abs(imu.pitch_rate) > 15deg/s or abs(speed) > 5cm/s)
+    # A dead encoder makes it swerve and speed up, long before the base calls it a stall.
+    left_dead: held(abs(left.power) > 12% and rate(left_wheel.distance) == 0, 80ms) otherwise false
+    right_dead: held(abs(right.power) > 12% and rate(right_wheel.distance) == 0, 80ms) otherwise false
