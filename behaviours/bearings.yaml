@@ -3,18 +3,13 @@
 # a gyro called imu, and a range finder called front.
 
 signals:
-  # Its wheels turn, but what is ahead comes no nearer. A wall beside it looks the same, so use this with care.
-  same_view: (abs(front.distance - lowpass(front.distance, 200ms)) < 1cm) otherwise false
-  pushing: held(base.speed > 5cm/s and same_view, 1s)
+  # Its wheels turn, but what is ahead stays as far away. A wall beside it looks the same, so use this with care.
+  # The median keeps a stray echo, or a corner that slips out of the beam, from passing for progress.
+  same_view: (abs(median(rate(front.distance), 11)) < 6cm/s) otherwise false
+  pushing: held(abs(base.speed) > 5cm/s and same_view, 1s)
   # A motor runs but its wheel does not count, or the heading jumps. The pose may be wrong from then on.
-  left_silent: abs(left.power) > 30% and rate(left_wheel.distance) == 0
-  right_silent: abs(right.power) > 30% and rate(right_wheel.distance) == 0
+  left_silent: abs(left.power) > 15% and rate(left_wheel.distance) == 0
+  right_silent: abs(right.power) > 15% and rate(right_wheel.distance) == 0
   heading_jumped: abs(rate(imu.heading) - imu.turn) > 200deg/s
   # It waits for the silence to end. Slowing down meanwhile would hide a dead wheel from the base's own stop.
   miscounted: (fell(held(left_silent or right_silent, 100ms)) or heading_jumped) otherwise false
-
-safety:
-  stop_when:
-    # The base's own stop waits for 40% power. Steering can keep a dead wheel just below that, and too fast.
-    left_dead: held(abs(left.power) > 30% and abs(left_wheel.speed) < 3cm/s, 600ms) otherwise false
-    right_dead: held(abs(right.power) > 30% and abs(right_wheel.speed) < 3cm/s, 600ms) otherwise false

@@ -73,7 +73,7 @@ scenarios:
     seeds: 20
     steps:
       - {at: 0s, arm: true}
-      - {at: 2.04s, send: [{deliver: {to: lab}}, {deliver: {to: lab}}, {deliver: {to: lab}}]}
+      - {at: 2.14s, send: [{deliver: {to: lab}}, {deliver: {to: lab}}, {deliver: {to: lab}}]}
       - {at: 3s, expect: in_mode(leaving) and queued(deliver) == 5}
 
   - name: gives up after three tries at a dock that does not answer
@@ -85,7 +85,7 @@ scenarios:
       - {at: 24s, expect: not armed and not lock.on}
     eventually: [count(running(try_again)) == 2]
 
-  - name: gives up when it cannot leave the dock, nor find its way back
+  - name: gives up when its wheels count no progress from the dock, and then no longer trusts its pose
     for: 10s
     seeds: 20
     steps:
@@ -94,6 +94,16 @@ scenarios:
       - {at: 2.5s, expect: not armed}
       - {at: 3s, arm: true}
       - {at: 10s, expect: not armed and sim.speed == 0}
+    eventually: [lost and in_mode(docking)]
+
+  - name: gives up when its way back is blocked
+    for: 15s
+    seeds: 20
+    steps:
+      - {at: 0s, arm: true, send: {deliver: {to: lab}}}
+      - {at: 6s, stop: true}
+      - {at: 7s, arm: true, force: {front.distance: 10cm}}
+      - {at: 15s, expect: not armed and sim.speed == 0}
     eventually: [in_mode(returning)]
 
   - name: started away from its dock, it creeps, looks for it, and gives up
@@ -181,7 +191,7 @@ scenarios:
       - {at: 27.1s, unplug: left_wheel, expect: armed}
       - {at: 28.5s, expect: not armed}
 
-  - name: stops for a dead encoder whose wheel never gets 40% power
+  - name: stops for a dead encoder whose wheel is steered to stay slow
     for: 5s
     seeds: 20
     world: {start: {x: 0.15m, y: 1.83m, heading: 82deg}}
@@ -202,6 +212,41 @@ scenarios:
       - {at: 22.5s, every: 500ms, glitch: {front.distance: 1.254m}}
     always: ["not held(abs(base.speed) > 5cm/s and abs(sim.speed) < 1cm/s, 3s)"]
     eventually: [sim.collisions > 0]
+
+  - name: does not speed up as it creeps when an encoder dies
+    for: 8s
+    seeds: 20
+    steps:
+      - {at: 0s, arm: true, send: {deliver: {to: lab}}, force: {front.distance: 60cm}}
+      - {when: sim.speed > 0.16m/s, unplug: left_wheel}
+      - {at: 8s, expect: not armed}
+    always: [sim.speed < 0.2m/s]
+
+  - name: does not reverse against a wall for long when it looks for its dock
+    for: 25s
+    seeds: 20
+    world: {start: {x: 0.14m, y: 0.3m, heading: 170deg}}
+    steps:
+      - {at: 0s, arm: true}
+    always: ["not held(base.speed < -5cm/s, 3s)"]
+    eventually: [running(try_again)]
+
+  - name: does not take a stray first sample for the dock
+    for: 5s
+    seeds: 20
+    world: {start: {x: 1.5m, y: 1.2m}}
+    steps:
+      - {at: 0s, arm: true, glitch: {dock.pressed: true}}
+    always: [lost]
+
+  - name: does not push on into its dock when its heading is wrong
+    for: 24s
+    seeds: 20
+    steps:
+      - {at: 0s, arm: true, answer: {hand_over: {after: 1s}}}
+      - {at: 4.6s, stall: i2c1, for: 1s}
+      - {at: 5.6s, glitch: {imu.heading: 180deg}}
+    always: ["not held(abs(base.speed) > 5cm/s and abs(sim.speed) < 1cm/s, 3s)"]
 
   - name: hits nothing hard, whatever happens
     for: 40s

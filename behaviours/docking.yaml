@@ -5,6 +5,8 @@ include: [bearings.yaml]
 signals:
   # One stray sample must not pass for the dock, which resets its pose.
   docked: median(1 if dock.pressed else 0, 3) == 1
+  # When tickd has only just started, that median has one sample to go by.
+  awake: held(known(dock.pressed), 100ms)
 
 trees:
   back_out:
@@ -16,7 +18,7 @@ trees:
   drive_in:
     until: docked
     attempts: 3
-    recover: {name: try_again, move: {distance: -50cm, speed: 0.25m/s}}
+    recover: {name: try_again, move: {distance: -35cm, speed: 0.25m/s}}
     # To get to the end without touching the contacts is to have missed.
     force_failure:
       when: not (pushing or bumper.pressed)

@@ -41,8 +41,8 @@ modes:
       - log: "give it an order with `tickd send deliver to=lab`; the other rooms are office and kitchen"
       - log: "answer its calls with `tickd serve hand_over -- sleep 2`"
     transitions:
-      - {when: docked, to: waiting}
-      - {when: lost, to: docking}    # it may have just missed the contacts
+      - {when: awake and docked, to: waiting}
+      - {when: awake and lost, to: docking}    # it may have just missed the contacts
       - {when: not lost, to: returning}
   waiting:
     transitions:
@@ -128,5 +128,5 @@ trees:
 
   leg:
     args: {x: 0m, y: 0m}
-    when: median(front.distance, 3) > 20cm and not bumper.pressed
+    when: median(front.distance, 3) > 20cm and not bumper.pressed and not (lost and pushing)
     go_to: {x: x, y: y, speed: cruise}

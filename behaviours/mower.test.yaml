@@ -203,6 +203,14 @@ scenarios:
       - {when: in_mode(docking), glitch: {dock.pressed: true}}
       - {at: 10s, expect: in_mode(parked) and sim.docked}
 
+  - name: does not take a stray first sample for the dock
+    for: 5s
+    seeds: 20
+    world: {start: {x: 1.5m, y: 1.2m}}
+    steps:
+      - {at: 0s, arm: true, glitch: {dock.pressed: true}}
+    always: [lost]
+
   - name: keeps the rules for its blade and stays on the lawn, whatever happens
     for: 30s
     seeds: 20

@@ -36,8 +36,8 @@ start: waking
 modes:
   waking:
     transitions:
-      - {when: docked, to: parked}
-      - {when: lost, to: carry_me_home}
+      - {when: awake and docked, to: parked}
+      - {when: awake and lost, to: carry_me_home}
       - {when: not lost, to: returning}
   parked:
     enter:

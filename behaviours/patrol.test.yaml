@@ -167,6 +167,36 @@ scenarios:
       - {at: 0s, arm: true}
     always: ["not held(abs(base.speed) > 5cm/s and abs(sim.speed) < 1cm/s, 3s)"]
 
+  - name: does not go on reversing against a wall
+    for: 19s
+    seeds: 20
+    world: {start: {x: 0.96m, y: 2.29m, heading: 9deg}, battery: 6.01V, lag: 0.2s}
+    steps:
+      - {at: 0s, arm: true}
+      - {at: 7s, stall: i2c1, for: 0.5s}
+      - {at: 9s, stall: i2c1, for: 0.5s}
+      - {at: 11.1s, stall: i2c1, for: 0.1s}
+    always: ["not held(abs(base.speed) > 5cm/s and abs(sim.speed) < 1cm/s, 3s)"]
+    eventually: [base.speed < 0 and sim.speed == 0 and sim.collisions > 0]
+
+  - name: does not speed up as it creeps when an encoder dies
+    for: 4s
+    seeds: 20
+    world: {start: {x: 1.5m, y: 1.3m}, battery: 8.7V, wheels: {left: {drag: 0%}}}
+    steps:
+      - {at: 0s, arm: true}
+      - {at: 2.5s, unplug: left_wheel, expect: sim.speed > 0.1m/s}
+      - {at: 3.5s, expect: not armed}
+    always: [sim.speed < 0.17m/s]
+
+  - name: does not take a stray first sample for the dock
+    for: 5s
+    seeds: 20
+    world: {start: {x: 1.39m, y: 2.41m, heading: 71deg}}
+    steps:
+      - {at: 0s, arm: true, glitch: {dock.pressed: true}}
+    always: [lost]
+
   - name: hits nothing hard, whatever happens
     for: 40s
     seeds: 20

@@ -22,6 +22,7 @@ devices:
     track: 20cm
     radius: 12cm
     top_speed: 0.7m/s
+    breakaway: 20%    # so that a wheel whose encoder has died only creeps
     acceleration: 1m/s2
   # A magnet that holds the lid shut, on a MOSFET with a flyback diode. A silent sonar must not open it.
   lock: {type: output, pin: GPIO18, blind: hold}

@@ -21,6 +21,7 @@ devices:
     track: 24cm
     radius: 15cm
     top_speed: 0.6m/s
+    breakaway: 25%    # so that a wheel whose encoder has died only creeps
     acceleration: 1m/s2
   # A changeover relay. Released, it shorts the blade's motor, which brakes it.
   # Its coil's supply runs through second contacts of the emergency stop and the lift switch.

@@ -24,6 +24,7 @@ devices:
     gyro: imu
     track: 14cm
     top_speed: 0.6m/s
+    breakaway: 25%    # so that a wheel whose encoder has died only creeps
     acceleration: 1m/s2
   front: {type: hcsr04, trigger: GPIO23, echo: GPIO24}
   go: {type: button, pin: GPIO19}
@@ -31,7 +32,8 @@ devices:
 
 signals:
   # Its places are measured from the dock, so they mean nothing until it has been there, nor after a miscount.
-  lost: last(miscounted, miscounted or in_mode(charging)) otherwise true
+  at_home: in_mode(charging) and held(dock.pressed, 200ms)    # its very first sample may be a stray one
+  lost: last(miscounted, miscounted or at_home) otherwise true
 
 safety:
   arm_when: go.clicked
