@@ -30,6 +30,9 @@ type Subject struct {
 // calm is the most steps in one second under the built-in rules, so that the search itself makes nothing flap.
 const calm = 3
 
+// recovery is how long a robot has to get over a fault.
+const recovery = 10 * time.Second
+
 // ForRobot writes a scenario that arms a robot, and has every kind of disturbance and the built-in rules.
 func ForRobot(open source.Opener, s Subject, types compile.Types) (*Target, error) {
 	program, err := compile.Load(open, s.Robot, types)
@@ -148,9 +151,9 @@ func handsOff(r *description.Robot) (conditions []string) {
 }
 
 func (b *rulebook) addRecovery() {
-	recovers := b.add("does not recover after a fault", "robot.unrecovered < 10s")
+	recovers := b.add("does not recover after a fault", fmt.Sprintf("robot.unrecovered < %v", recovery))
 	// It may have finished its job, or begun a long wait, just as the fault came. Then it would have rested about now anyway.
-	recovers.alike = b.conditions("not held(not held(robot.resting, 5s), 10s)", "robot.blind")
+	recovers.alike = b.conditions(fmt.Sprintf("not held(not held(robot.resting, 5s), %v)", recovery), "robot.blind")
 }
 
 func (b *rulebook) addFlapping(r *description.Robot) {

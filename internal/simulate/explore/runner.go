@@ -70,15 +70,17 @@ func newRunner(t *Target, room int) *runner {
 	return &runner{Target: t, room: room, reached: scenario.NewReached(t.Program.Robot)}
 }
 
-// try makes a trial. If that breaks a rule that has alike, it makes it again without the faults, to compare.
+// try makes a trial. If that breaks a rule that has alike, it makes it again without the last faults, to compare.
 func (r *runner) try(ctx context.Context, t trial) outcome {
 	o, played := r.run(ctx, t)
 	if o.broken == nil || o.broken.alike == nil {
 		return o
 	}
 	with := played.holding(o.broken.alike)
-	faultless := slices.DeleteFunc(slices.Clone(t.story), func(s step) bool { return s.isFault() })
-	twin, played := r.run(ctx, trial{story: faultless, from: o.end, until: o.end})
+	// Earlier faults stay. They may have changed its whole job, so that it ends just as the last one comes.
+	lastFaults := o.end - recovery - time.Second
+	spared := slices.DeleteFunc(slices.Clone(t.story), func(s step) bool { return s.isFault() && s.end() >= lastFaults })
+	twin, played := r.run(ctx, trial{story: spared, from: o.end, until: o.end})
 	o.err = twin.err
 	// A twin that ends early shows nothing. It does so if the robot has disarmed itself before a step would arm it.
 	if twin.err != nil || twin.end < o.end || slices.Equal(with, played.holding(o.broken.alike)) {

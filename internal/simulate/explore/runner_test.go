@@ -30,28 +30,59 @@ modes:
   idle:
 `
 
-func TestAFaultIsNotBlamedIfTheRunWithoutItEndsEarly(t *testing.T) {
-	const length = 30 * time.Second
-	files := source.Bundle{"r.yaml": []byte(oddJobber)}
-	target, err := ForRobot(files.Open, Subject{Robot: "r.yaml", Length: length}, compile.BuiltIn())
-	if err != nil {
-		t.Fatal(err)
+// It works on and on. But once its sonar has failed, it finishes within 24 s.
+const earlyLeaver = `version: 1
+devices:
+  wheel: {type: motor, bridge: tb6612, pwm: GPIO12, in1: GPIO5, in2: GPIO6}
+  front: {type: hcsr04, trigger: GPIO23, echo: GPIO24}
+start: work
+modes:
+  work:
+    hold: {wheel.power: 50%}
+    transitions: [{after: 500ms, when: not known(front.distance), to: finishing}]
+  finishing:
+    hold: {wheel.power: 50%}
+    transitions: [{after: 24s, to: idle}]
+  idle:
+`
+
+func TestAFaultIsNotBlamedForARestThatWasComingAnyway(t *testing.T) {
+	type disturbance struct {
+		key, value string
+		at         time.Duration
 	}
-	all := meansOf(target.Scenario)
-	disturb := func(key, value string, at time.Duration) step {
-		i := slices.IndexFunc(all, func(m *means) bool { return m.key == key })
-		return step{all[i], source.Word(value), at, time.Second / 2}
+	tests := []struct {
+		name, robot string
+		steps       []disturbance
+	}{
+		{"it rests after a new arm", oddJobber, []disturbance{
+			{"unplug", "front", time.Second}, {keyStop, "true", 12 * time.Second}, {"unplug", "front", 13 * time.Second},
+		}},
+		{"an earlier fault has cut its job short", earlyLeaver, []disturbance{
+			{"unplug", "front", time.Second}, {"unplug", "front", 24500 * time.Millisecond},
+		}},
 	}
-	attempt := trial{until: length, rules: target.rules, story: story{
-		disturb("unplug", "front", time.Second),
-		disturb(keyStop, "true", 12*time.Second),
-		disturb("unplug", "front", 13*time.Second),
-	}}
-	r := newRunner(target, 1<<20)
-	if alone, _ := r.run(t.Context(), attempt); alone.broken == nil {
-		t.Fatal("the robot does not rest after its last fault")
-	}
-	if compared := r.try(t.Context(), attempt); compared.broken != nil {
-		t.Errorf("it is said that it %s", compared.broken.title)
+	for _, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			const length = 40 * time.Second
+			files := source.Bundle{"r.yaml": []byte(tt.robot)}
+			target, err := ForRobot(files.Open, Subject{Robot: "r.yaml", Length: length}, compile.BuiltIn())
+			if err != nil {
+				t.Fatal(err)
+			}
+			all := meansOf(target.Scenario)
+			attempt := trial{until: length, rules: target.rules}
+			for _, s := range tt.steps {
+				i := slices.IndexFunc(all, func(m *means) bool { return m.key == s.key })
+				attempt.story = attempt.story.with(step{all[i], source.Word(s.value), s.at, time.Second / 2})
+			}
+			r := newRunner(target, 1<<20)
+			if alone, _ := r.run(t.Context(), attempt); alone.broken == nil {
+				t.Fatal("the robot does not rest after its last fault")
+			}
+			if compared := r.try(t.Context(), attempt); compared.broken != nil {
+				t.Errorf("it is said that it %s", compared.broken.title)
+			}
+		})
 	}
 }

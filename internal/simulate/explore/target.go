@@ -29,7 +29,7 @@ type rule struct {
 	// conditions and alike are places among the scenario's always.
 	conditions []int
 	// alike are for a rule about what faults do. If they come out the same in a run
-	// that lacks the faults, then the faults were not the cause, and the rule does not count as broken.
+	// that lacks the last faults, then those were not the cause, and the rule does not count as broken.
 	alike []int
 	// excused are the kinds of disturbance after which it need not hold.
 	excused []string
