@@ -3,8 +3,8 @@
 
 params:
   upright: 0deg    # what imu.pitch reads at the point of balance
-  tilt_kp: 4.5
-  tilt_ki: 40
+  tilt_kp: 5.5
+  tilt_ki: 35
   tilt_kd: 0.2
   speed_kp: 0.2
   speed_ki: 0.12

@@ -41,7 +41,7 @@ scenarios:
       - {at: 0s, arm: true, set: {tilt_kp: 0, tilt_ki: 0, tilt_kd: 0}}
       - {at: 0.45s, expect: not sim.fallen}
       - {at: 0.47s, expect: sim.fallen and not armed}    # as its energy says
-      - {at: 1s, arm: true, set: {tilt_kp: 4.5, tilt_ki: 40, tilt_kd: 0.2}, expect: not armed}
+      - {at: 1s, arm: true, set: {tilt_kp: 5.5, tilt_ki: 35, tilt_kd: 0.2}, expect: not armed}
       - {at: 4s, press: go}
       - {at: 5.5s, expect: armed and abs(sim.pitch) < 2deg}
 
@@ -49,7 +49,7 @@ scenarios:
     for: 1s
     seeds: 20
     steps:
-      - {at: 0s, arm: true, set: {tilt_kp: -4.5, tilt_ki: -40, tilt_kd: -0.2}}
+      - {at: 0s, arm: true, set: {tilt_kp: -5.5, tilt_ki: -35, tilt_kd: -0.2}}
       - {at: 1s, expect: sim.fallen and not armed and sim.speed == 0}
 
   - name: falls and disarms after too hard a push, and is taken back to the start
@@ -86,6 +86,26 @@ scenarios:
       - {at: 0s, arm: true}
     always: [armed, abs(sim.speed) < 25cm/s]
     eventually: [sim.speed > 0.7 * cruise]
+
+  - name: does not rock ever wider with motors that are both slow and weak
+    for: 7s
+    seeds: 20
+    world:
+      start: {x: 3.86m, y: 0.12m, heading: -41deg}
+      lag: 200ms
+      wheels: {left: {drag: 15%, slip: 10%}, right: {drag: 15%, slip: 10%}}
+    steps:
+      - {at: 0s, arm: true}
+    always: [armed, abs(sim.pitch) < 4deg]
+
+  - name: takes the hardest push that the manual promises
+    for: 6s
+    seeds: 20
+    steps:
+      - {at: 0s, arm: true}
+      - {at: 0.1s, send: stay}
+      - {at: 2s, push: 0.6m/s}
+      - {at: 6s, expect: armed and abs(sim.pitch) < 2deg}
 
   - name: cannot be armed while it topples
     for: 2s
