@@ -11,5 +11,9 @@ signals:
   left_silent: abs(left.power) > 15% and rate(left_wheel.distance) == 0
   right_silent: abs(right.power) > 15% and rate(right_wheel.distance) == 0
   heading_jumped: abs(rate(imu.heading) - imu.turn) > 200deg/s
+  # While the gyro is out, a wheel that has stopped counting looks like a turn.
+  faster_wheel: max(abs(left_wheel.speed), abs(right_wheel.speed))
+  slower_wheel: min(abs(left_wheel.speed), abs(right_wheel.speed))
+  swerved_unseen: not known(imu.heading) and faster_wheel > 5cm/s and slower_wheel < faster_wheel / 4
   # It waits for the silence to end. Slowing down meanwhile would hide a dead wheel from the base's own stop.
-  miscounted: (fell(held(left_silent or right_silent, 100ms)) or heading_jumped) otherwise false
+  miscounted: (fell(held(left_silent or right_silent, 100ms)) or heading_jumped or swerved_unseen) otherwise false

@@ -197,6 +197,17 @@ scenarios:
       - {at: 0s, arm: true, glitch: {dock.pressed: true}}
     always: [lost]
 
+  - name: counts as lost if a wheel misses counts while the gyro is out
+    for: 15s
+    seeds: 20
+    steps:
+      - {at: 0s, arm: true}
+      - {at: 4.74s, stall: i2c1, for: 1.5s}
+      - {at: 4.8s, unplug: left_wheel, for: 0.5s}
+      - {at: 7s, stop: true}
+      - {at: 7.1s, arm: true, expect: lost}
+    always: [sim.impact < 20cm/s]
+
   - name: hits nothing hard, whatever happens
     for: 40s
     seeds: 20
