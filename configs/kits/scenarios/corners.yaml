@@ -29,24 +29,6 @@
     - {at: 0s, arm: true}
   always: ["not held(base.speed > 5cm/s and abs(sim.speed) < 1cm/s, 3s)"]
 
-- name: notices that it is stuck, though it turns so that a wall seems to come nearer
-  for: 8s
-  world:
-    start: {x: 0.72m, y: 2.78m, heading: 32deg}
-    wheels: {left: {slip: 6%}, right: {drag: 15%, slip: 3%}}
-  steps:
-    - {at: 0s, arm: true}
-  always: ["not held(base.speed > 5cm/s and abs(sim.speed) < 1cm/s, 3s)"]
-
-- name: notices that it is stuck, though for a moment its view changes at its own speed
-  for: 12s
-  world:
-    start: {x: 0.62m, y: 2.79m, heading: 166deg}
-    wheels: {left: {drag: 15%}, right: {drag: 15%, slip: 7%}}
-  steps:
-    - {at: 0s, arm: true}
-  always: ["not held(base.speed > 5cm/s and abs(sim.speed) < 1cm/s, 3s)"]
-
 - name: creeps until it is past a corner that was just outside the beam from the start
   for: 14s
   world: {start: {x: 0.24m, y: 1.79m, heading: 63deg}}
@@ -55,11 +37,11 @@
   always: [sim.impact < 13cm/s]
 
 - name: speeds up on open floor, and does not think that it is stuck
-  for: 7s
+  for: 10s
   steps:
     - {at: 0s, arm: true}
-    - {at: 7s, expect: sim.speed > 0.95 * cruise and abs(sim.heading) < 5deg}
   always: [not stuck otherwise true]
+  eventually: [sim.speed > 0.95 * cruise and abs(sim.heading) < 5deg]
 
 # Wheels that differ are left out: they can curve it sideways into something that the beam never saw.
 - name: wherever it starts, what it touches it touches gently

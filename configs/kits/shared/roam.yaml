@@ -9,9 +9,17 @@ safety:
 trees:
   roam:
     sequence:
-      # Sensors miss some things, so it never pushes ahead for long.
-      - {name: cruise, drive: {speed: pace}, until: blocked or stuck, for: 8s}
+      - {name: cruise, use: go_ahead, until: blocked or stuck}
       - {name: back_off, move: {distance: -8cm, speed: creep}}    # nothing looks behind
       - name: turn_away
         turn: {angle: "random(60deg, 150deg)", speed: spin}
       - {name: find_a_way, drive: {turn: spin}, until: not blocked}
+
+  # Sensors miss what is beside it, and cannot always tell that it is stuck. So it goes only a little way between looks.
+  go_ahead:
+    repeat: 4
+    sequence:
+      - {name: stride, drive: {speed: pace}, for: 2.7s}
+      - {name: look_left, turn: {angle: 30deg, speed: spin}}
+      - {name: look_right, turn: {angle: -60deg, speed: spin}}
+      - {name: look_ahead, turn: {angle: 30deg, speed: spin}}

@@ -4,7 +4,8 @@
 
 signals:
   # Full speed is only for floor that the beam has seen from afar, and found empty.
-  clear: held(base.speed > 0 and ahead > 50cm, 5.5s)
+  unsure: (ahead < 50cm or base.speed < 0 or not armed or base.travelled == 0) otherwise true
+  clear: base.travelled - last(base.travelled, unsure) > 66cm
   pace: cruise if clear else creep
   # It drives, but what it sees comes no nearer. A wall alongside looks the same, and so it turns from that too.
   # With nothing in range, it cannot tell.
@@ -12,6 +13,4 @@ signals:
   approach: -rate(lowpass(ahead, 0.25s)) otherwise base.speed
   stuck: held(looking and abs(approach) < 5cm/s, 1s) or pivoting
   # With one wheel stronger, it turns against what holds it. Its view then changes, but not at its own speed.
-  mismatch: min(abs(approach / base.speed - 1), 1) if looking else 0
-  # Near things it would soon turn anyway, so it takes less doubt.
-  pivoting: held(looking, 2.5s) and lowpass(mismatch, 1s) > (0.15 if ahead < 70cm else 0.4)
+  pivoting: held(looking and abs(approach - base.speed) > base.speed / 2, 2s)

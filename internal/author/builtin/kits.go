@@ -29,13 +29,13 @@ const (
 func Kits() []Kit {
 	return []Kit{
 		{"alphabot2", "Waveshare AlphaBot2-Pi", "wheels roam corners eyes sonar follow buttons phone", ""},
-		{"camjam3", "CamJam EduKit 3", "wheels roam corners sonar spot phone", ""},
+		{"camjam3", "CamJam EduKit 3", "wheels roam corners gaps sonar spot phone", ""},
 		{"donkey", "Donkey Car", "wheels pad phone", circling},
 		{"freenove-4wd", "Freenove 4WD Smart Car", "wheels roam corners sonar follow battery phone", ""},
 		{"freenove-mecanum", "Freenove 4WD Smart Car with mecanum wheels", "wheels roam corners sonar follow slide battery phone", ""},
 		{"gopigo3", "GoPiGo3", "wheels square encoders short board battery phone", threeCells},
 		{"jetbot", "Waveshare JetBot", "wheels pad battery phone", threeCells + circling},
-		{"l298n-car", "A two-wheeled car on an L298N board", "wheels roam corners sonar phone", ""},
+		{"l298n-car", "A two-wheeled car on an L298N board", "wheels roam corners gaps sonar phone", ""},
 		{"picar-x", "SunFounder PiCar-X", "wheels roam corners sonar follow buttons battery phone", ""},
 		{"raspbot", "Yahboom Raspbot", "wheels roam corners sonar follow phone", ""},
 		{"raspbot-v2", "Yahboom Raspbot V2", "wheels roam corners follow slide board key phone", ""},
