@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tickd/tickd/bt"
 	bb "github.com/tickd/tickd/bt/blackboard"
 	"github.com/tickd/tickd/hardware"
 	"github.com/tickd/tickd/internal/tick/description"
@@ -19,19 +20,24 @@ func Conduct() []hardware.Field {
 		{Name: "robot.mode_changes", Help: "How often the mode has changed in the last second, while it was armed."},
 		{Name: "robot.unrecovered", Unit: bb.Second, Help: "How long ago a fault ended, if the robot is armed and has not got over it: " +
 			"it was moving and still rests, with no call in progress, or it could see and is still blind. " +
-			"Otherwise 0s. A fault is an unplug, a stall, a force or a glitch."},
+			"Otherwise 0s, and also if it rests because it has arrived: its mode succeeded as it moved. A fault is an unplug, a stall, a force or a glitch."},
 	}
 }
 
 // settling is how long after a fault the robot may still be coming to rest because of it.
 const settling = time.Second
 
+// handover is the most time from a mode's last movement to the transition on its result: two ticks at the lowest rate.
+const handover = 100 * time.Millisecond
+
 // conduct works out the values that [Conduct] declares.
 type conduct struct {
+	robot  *description.Robot    `snapshot:"-"`
 	movers []*description.Output `snapshot:"-"`
 	// last is what they were in the last tick.
 	last           []float64
 	resting, blind bool
+	lastMoved      time.Duration
 
 	mode    int32
 	changes []time.Duration
@@ -42,7 +48,7 @@ type conduct struct {
 }
 
 func newConduct(r *description.Robot) *conduct {
-	c := &conduct{resting: true, mode: frame.None}
+	c := &conduct{robot: r, resting: true, mode: frame.None}
 	for _, d := range r.Devices {
 		if d.Is(hardware.Motor | hardware.Servo | hardware.Base) {
 			c.movers = append(c.movers, d.Outputs...)
@@ -60,6 +66,12 @@ func (c *conduct) append(values []float64, f *frame.Frame, faulty bool) []float6
 		c.faultEnded = f.Now
 	}
 	c.resting, c.blind = c.rests(f), f.Blind != frame.None
+	if !c.resting {
+		c.lastMoved = f.Now
+	}
+	if c.arrived(f) {
+		c.wasMoving = false
+	}
 	values = append(values, bb.FromBool(c.resting), bb.FromBool(c.blind), bb.FromBool(f.Biting != frame.None))
 	return append(values, float64(c.modeChanges(f)), c.unrecovered(f).Seconds())
 }
@@ -75,6 +87,14 @@ func (c *conduct) rests(f *frame.Frame) bool {
 		c.last[i] = value
 	}
 	return resting
+}
+
+// arrived reports whether a mode that was moving the robot has just ended in success.
+func (c *conduct) arrived(f *frame.Frame) bool {
+	return f.Now-c.lastMoved <= handover && slices.ContainsFunc(f.Notes, func(note int32) bool {
+		transition := c.robot.Notes[note].Transition
+		return transition != nil && transition.Result == bt.Success
+	})
 }
 
 func (c *conduct) modeChanges(f *frame.Frame) int {

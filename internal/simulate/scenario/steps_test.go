@@ -125,6 +125,37 @@ scenarios:
 	}
 }
 
+func TestARobotThatArrivesJustAfterAFaultHasRecovered(t *testing.T) {
+	const robot = `version: 1
+devices:
+  wheel: {type: motor, bridge: tb6612, pwm: GPIO12, in1: GPIO5, in2: GPIO6}
+  knob: {type: button, pin: GPIO17}
+start: work
+modes:
+  work:
+    run: WORK
+    transitions: [{result: success, to: idle}, {result: failure, to: idle}]
+  idle:
+`
+	const drive = "{hold: {wheel.power: 50%}, for: 1s}"
+	for work, want := range map[string]string{
+		drive:                            "== 0s",
+		"{force_failure: " + drive + "}": "> 1.9s",
+		"{sequence: [" + drive + ", {wait: 500ms}]}": "> 1.9s",
+	} {
+		test := `{robot: r.yaml, scenarios: [{name: s, for: 3s, steps: [{at: 0s, arm: true}, {at: 0.7s, unplug: knob, for: 200ms},
+  {at: 3s, expect: [in_mode(idle), robot.unrecovered ` + want + `]}]}]}`
+		files := source.Bundle{"r.yaml": []byte(strings.Replace(robot, "WORK", work, 1)), "t.yaml": []byte(test)}
+		file, err := scenario.Load(files.Open, "t.yaml", compile.BuiltIn())
+		if err != nil {
+			t.Fatal(err)
+		}
+		if failure := file.Scenarios[0].Run(1, func(*frame.Frame) {}); failure != nil {
+			t.Errorf("%s: %s", work, failure.Summary)
+		}
+	}
+}
+
 func TestAStepThatNeverHappensCannotPassItsExpectation(t *testing.T) {
 	_, failure := run(t, "for: 1s, steps: [{when: armed, expect: not armed}]")
 	if failure == nil || !strings.Contains(failure.Summary, "`armed` was not true in time") {
