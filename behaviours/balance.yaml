@@ -3,22 +3,24 @@
 
 params:
   upright: 0deg    # what imu.pitch reads at the point of balance
-  tilt_kp: 5.5
-  tilt_ki: 35
-  tilt_kd: 0.2
+  tilt_kp: 5
+  tilt_ki: 25
+  tilt_kd: 0.18
   speed_kp: 0.2
   speed_ki: 0.12
-  cruise: 0.15m/s    # slow, since its sonar misses corners at its side
+  cruise: 0.12m/s    # slow, since its sonar misses corners at its side
   spin: 90deg/s
 
 signals:
-  pitch: imu.pitch - upright
+  # The medians keep one stray sample from kicking the wheels.
+  pitch: median(imu.pitch, 3) - upright
+  tipping: median(imu.pitch_rate, 3)
   speed: lowpass((left_wheel.speed + right_wheel.speed) / 2, 50ms)
   wanted: lowpass(cruise if in_mode(driving) else 0, 400ms)
   # To speed up, it must lean forward. This PID says how far.
   lean: {pid: wanted - speed, kp: speed_kp, ki: speed_ki, limit: 12deg}
   # This one drives the wheels towards the side that it is falling to.
-  wheels: {pid: pitch - lean, rate: imu.pitch_rate, kp: tilt_kp, ki: tilt_ki, kd: tilt_kd, limit: 1.2m/s}
+  wheels: {pid: pitch - lean, rate: tipping, kp: tilt_kp, ki: tilt_ki, kd: tilt_kd, limit: 1.2m/s}
   # A blind tick would rest the wheels, and drop the robot. So it must do without the range finder.
   clear: above(front.distance, 90cm, 60cm) otherwise false
 

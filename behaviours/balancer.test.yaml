@@ -41,7 +41,7 @@ scenarios:
       - {at: 0s, arm: true, set: {tilt_kp: 0, tilt_ki: 0, tilt_kd: 0}}
       - {at: 0.45s, expect: not sim.fallen}
       - {at: 0.47s, expect: sim.fallen and not armed}    # as its energy says
-      - {at: 1s, arm: true, set: {tilt_kp: 5.5, tilt_ki: 35, tilt_kd: 0.2}, expect: not armed}
+      - {at: 1s, arm: true, set: {tilt_kp: 5, tilt_ki: 25, tilt_kd: 0.18}, expect: not armed}
       - {at: 4s, press: go}
       - {at: 5.5s, expect: armed and abs(sim.pitch) < 2deg}
 
@@ -49,7 +49,7 @@ scenarios:
     for: 1s
     seeds: 20
     steps:
-      - {at: 0s, arm: true, set: {tilt_kp: -5.5, tilt_ki: -35, tilt_kd: -0.2}}
+      - {at: 0s, arm: true, set: {tilt_kp: -5, tilt_ki: -25, tilt_kd: -0.18}}
       - {at: 1s, expect: sim.fallen and not armed and sim.speed == 0}
 
   - name: falls and disarms after too hard a push, and is taken back to the start
@@ -106,6 +106,25 @@ scenarios:
       - {at: 0.1s, send: stay}
       - {at: 2s, push: 0.6m/s}
       - {at: 6s, expect: armed and abs(sim.pitch) < 2deg}
+
+  - name: does not kick at stray samples of its pitch
+    for: 5s
+    seeds: 20
+    world: {lag: 20ms}
+    steps:
+      - {at: 0s, arm: true}
+      - {at: 3s, every: 400ms, glitch: {imu.pitch: 39.6deg}}
+      - {at: 3.2s, every: 400ms, glitch: {imu.pitch_rate: 400deg/s}}
+    always: [armed, in_mode(steadying) or abs(base.speed) < 0.3m/s]
+
+  - name: does not judder with quick motors
+    for: 24s
+    seeds: 5
+    world: {lag: 20ms}
+    steps:
+      - {at: 0s, arm: true}
+    always: ["count(below(base.speed, -0.15m/s, -0.06m/s), 2s) < 5"]
+    eventually: [in_mode(turning)]
 
   - name: cannot be armed while it topples
     for: 2s

@@ -20,9 +20,9 @@ devices:
     track: 16cm
     radius: 9cm
     top_speed: 1.2m/s
-    kp: 2.5    # makes slow motors follow sooner, so that one set of gains suits them all
+    kp: 2    # makes slow motors follow sooner, so that one set of gains suits them all
     ki: 0      # the behaviour's PIDs do the adding up
-  imu: {type: mpu6050, forward: x, rate: 200Hz}    # fix it near the axle
+  imu: {type: mpu6050, forward: x, rate: 200Hz, max_age: 40ms}    # fix it near the axle
   front: {type: hcsr04, trigger: GPIO23, echo: GPIO24}
   go: {type: button, pin: GPIO19}
 
@@ -34,5 +34,5 @@ safety:
     not_upright: not armed and abs(imu.pitch) > 5deg
     not_still: not armed and (abs(imu.pitch_rate) > 15deg/s or abs(speed) > 5cm/s)
     # A dead encoder makes it swerve and speed up, long before the base calls it a stall.
-    left_dead: held(abs(left.power) > 12% and rate(left_wheel.distance) == 0, 80ms) otherwise false
-    right_dead: held(abs(right.power) > 12% and rate(right_wheel.distance) == 0, 80ms) otherwise false
+    left_dead: held(abs(lowpass(left.power, 50ms)) > 10% and rate(left_wheel.distance) == 0, 80ms) otherwise false
+    right_dead: held(abs(lowpass(right.power, 50ms)) > 10% and rate(right_wheel.distance) == 0, 80ms) otherwise false
