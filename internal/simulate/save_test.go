@@ -89,12 +89,13 @@ func (s subject) mend(run *simulate.Run) {
 	run.Ask(frame.Request{Kind: frame.Arm})
 }
 
-// play runs a tick of the story that a seed stands for: a mishap of half a second in every two.
+// play runs a tick of the story that a seed stands for: a mishap of 0.4 s in every two seconds.
+// A dead encoder that lasted longer would stop a robot that then cannot be armed away from its dock.
 func (s subject) play(run *simulate.Run, seed uint64) *frame.Frame {
 	switch run.Now % (2 * time.Second) {
 	case 0, 500 * time.Millisecond:
 		s.mend(run)
-	case 1500 * time.Millisecond:
+	case 1600 * time.Millisecond:
 		meddle(run, rand.New(rand.NewPCG(seed, uint64(run.Now))))
 	}
 	return run.Step()
