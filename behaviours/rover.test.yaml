@@ -143,6 +143,14 @@ scenarios:
       - robot.resting or armed and (in_mode(wander) or in_mode(by_hand) and known(phone.left_y))
       - base.speed <= 0 or front.distance >= 10cm
 
+  - name: with a lower cruise it only bumps into the corner that a weak wheel curves it to
+    for: 30s
+    seeds: 20
+    world: {wheels: {left: {drag: 11%, slip: 1%}, right: {slip: 1%}}}
+    steps:
+      - {at: 0s, set: {cruise: 0.18m/s}, arm: true}
+    always: [sim.impact < 20cm/s]
+
   - name: with a lower cruise it hits nothing hard, wherever it starts, however it veers and whoever drives
     for: 20s
     seeds: 20

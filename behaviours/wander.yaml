@@ -2,7 +2,7 @@
 # It needs a base, a range finder called front, a bumper and a battery monitor.
 
 params:
-  cruise: 0.3m/s
+  cruise: 0.3m/s    # it can hit a corner beside its sonar's beam at this speed; at 0.18m/s it only bumps gently
   creep: 0.15m/s    # near things
 
 signals:
