@@ -38,6 +38,7 @@ modes:
     hold: {pan.angle: 0deg, tilt.angle: 0deg}
     transitions:
       - {after: 30s, to: sweeping}
+      - {when: rose(known(camera.seen)), to: sweeping}    # it may have swept past the target while the camera was out
 
 trees:
   photograph:

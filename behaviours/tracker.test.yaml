@@ -65,6 +65,16 @@ scenarios:
       - {at: 8s, expect: in_mode(parked) and abs(sim.gaze - 90deg) < 1deg}
     eventually: [sim.gaze > 155deg, sim.gaze < 25deg, time > 30s and in_mode(sweeping)]
 
+  - name: looks again when the camera comes back, since it swept without seeing
+    for: 14s
+    seeds: 20
+    world:
+      target: {points: [{x: 0.5m, y: 1.2m}]}    # too far to the side to be seen from where it parks
+    steps:
+      - {at: 0s, arm: true, unplug: camera, for: 9s}
+      - {at: 8.9s, expect: in_mode(parked)}
+      - {at: 14s, expect: in_mode(tracking)}
+
   - name: goes on after the servo board browns out, but stops if its bus sticks
     for: 12s
     seeds: 20
