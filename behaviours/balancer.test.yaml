@@ -119,7 +119,7 @@ scenarios:
 
   - name: does not judder with quick motors
     for: 24s
-    seeds: 5
+    seeds: 20
     world: {lag: 20ms}
     steps:
       - {at: 0s, arm: true}

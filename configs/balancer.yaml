@@ -20,7 +20,7 @@ devices:
     track: 16cm
     radius: 9cm
     top_speed: 1.2m/s
-    kp: 2    # makes slow motors follow sooner, so that one set of gains suits them all
+    kp: 1.7    # makes slow motors follow sooner, so that one set of gains suits them all
     ki: 0      # the behaviour's PIDs do the adding up
   imu: {type: mpu6050, forward: x, rate: 200Hz, max_age: 40ms}    # fix it near the axle
   front: {type: hcsr04, trigger: GPIO23, echo: GPIO24}
