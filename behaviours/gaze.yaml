@@ -36,9 +36,8 @@ modes:
       - {result: success, to: parked}
   parked:
     hold: {pan.angle: 0deg, tilt.angle: 0deg}
-    transitions:
-      - {after: 30s, to: sweeping}
-      - {when: rose(known(camera.seen)), to: sweeping}    # it may have swept past the target while the camera was out
+    # It may have swept past the target while the camera was out.
+    transitions: [{after: 30s, to: sweeping}, {when: rose(known(camera.seen)), to: sweeping}]
 
 trees:
   photograph:
