@@ -161,8 +161,8 @@ func TestARecordingOpensBeforeItHasBeenReadThrough(t *testing.T) {
 	}()
 
 	// This is one tick after a recorded pose.
-	const tick = 3451
-	p := open(t, server.URL+"/#t=69.02")
+	const tick = 3448
+	p := open(t, server.URL+"/#t=68.96")
 	p.sees("#facts, #survey", fmt.Sprintf(`tick %d\|Finding the marks: \d%%`, tick))
 	p.sees(`#values [data-name="base.x"] td:last-child, #room-facts`, `20ms old.*20ms$|^20ms\|.*20ms old`)
 	p.sees("#reasons p", "Estimates such as base.x are 20ms old here")
