@@ -155,6 +155,17 @@ scenarios:
       - {at: 25.15s, press: go}
     always: [sim.impact < 20cm/s]
 
+  - name: stops for encoders that die while it hardly moves
+    for: 6s
+    seeds: 20
+    world: {start: {x: 3.33m, y: 2.31m, heading: 149deg}}
+    steps:
+      - {at: 0s, arm: true}
+      - {at: 1s, unplug: right_wheel, for: 1.68s}
+      - {at: 2.4s, unplug: left_wheel, for: 0.33s}
+    always: [sim.impact < 20cm/s]
+    eventually: [not armed]
+
   - name: cannot be armed while it still rolls
     for: 5s
     seeds: 20

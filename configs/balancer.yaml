@@ -34,5 +34,5 @@ safety:
     not_upright: not armed and abs(imu.pitch) > 5deg
     not_still: not armed and (abs(imu.pitch_rate) > 15deg/s or abs(speed) > 5cm/s)
     # A dead encoder makes it swerve and speed up, long before the base calls it a stall.
-    left_dead: held(abs(lowpass(left.power, 50ms)) > 10% and rate(left_wheel.distance) == 0, 80ms) otherwise false
-    right_dead: held(abs(lowpass(right.power, 50ms)) > 10% and rate(right_wheel.distance) == 0, 80ms) otherwise false
+    left_dead: held(abs(lowpass(left.power, 50ms)) > 5% and rate(left_wheel.distance) == 0, 80ms) otherwise false
+    right_dead: held(abs(lowpass(right.power, 50ms)) > 5% and rate(right_wheel.distance) == 0, 80ms) otherwise false
