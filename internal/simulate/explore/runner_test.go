@@ -58,6 +58,11 @@ func TestAFaultIsNotBlamedForARestThatWasComingAnyway(t *testing.T) {
 		{"it rests after a new arm", oddJobber, []disturbance{
 			{"unplug", "front", time.Second}, {keyStop, "true", 12 * time.Second}, {"unplug", "front", 13 * time.Second},
 		}},
+		{"the run without its last faults ends early", oddJobber, []disturbance{
+			{"unplug", "front", 10400 * time.Millisecond},
+			{keyStop, "true", 11050 * time.Millisecond},
+			{"unplug", "front", 11300 * time.Millisecond},
+		}},
 		{"an earlier fault has cut its job short", earlyLeaver, []disturbance{
 			{"unplug", "front", time.Second}, {"unplug", "front", 24500 * time.Millisecond},
 		}},
