@@ -48,7 +48,7 @@ func TestOrdersAndCalls(t *testing.T) {
 
 	d.ask("set", "open", "true")
 	p.sees("[data-call=unload] :is(.summary, li)", `^waits for a program\|at=door stay=3s$`)
-	p.sees("#values :is([data-name='serve.to'], [data-name='queued(serve)'])", `^serve.todoor\|queued\(serve\)1$`)
+	p.sees("#values :is([data-name='serve.to'], [data-name='queued(serve)'])", `^serve\.to`+`door\|queued\(serve\)1$`)
 	p.sees("#journal [data-kind=call]", "unload: unserved.*unload: started: at = door, stay = 3")
 
 	p.do(chromedp.EmulateViewport(360, 640, chromedp.EmulateMobile, chromedp.EmulateTouch))
